@@ -60,6 +60,25 @@ def test_a_close_match_is_found_when_only_the_rarer_words_can_be_searched(server
     assert [hit["statement"] for hit in found] == ["Kelp shelters young crabs."]
 
 
+def test_two_forms_of_a_word_count_once_in_the_search_for_close_matches(server, monkeypatch):
+    server.publish(paper(C3="Reeds feed newts, voles and eels."))
+    monkeypatch.setattr(prior_work, "_CLAIMS_RANKED", 0)
+    words = ["screen", "screens", "screened", "screening", "reeds", "newts", "voles"]
+    with server.opened() as registry, registry.database.reading() as connection:
+        found = prior_work.candidates(registry, connection, words)
+    assert [hit["statement"] for hit in found] == ["Reeds feed newts, voles and eels."]
+
+
+def test_claims_that_share_more_for_their_length_are_compared_first(server, monkeypatch):
+    longer = "Coral hides wrasse wherever divers looked along exposed northern coasts during calm autumn weather."
+    server.publish(paper(C3=longer, C4="Coral rots."))
+    server.publish(paper(C3="Coral hides wrasse near rocks."))
+    monkeypatch.setattr(prior_work, "_CANDIDATES", 1)
+    with server.opened() as registry, registry.database.reading() as connection:
+        found = prior_work.candidates(registry, connection, ["coral", "hides", "wrasse", "storms", "winter"])
+    assert [hit["statement"] for hit in found] == ["Coral hides wrasse near rocks."]
+
+
 def test_a_cited_claim_costs_what_it_lacks_of_100(server):
     cited = server.publish()
     scores = server.get(f"{cited}.score.json").json()

@@ -4,15 +4,14 @@ import math
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, func, literal, select, union_all
 
 from claimset import Claimset
-from claimset.novelty import CLOSE_MATCH, cited_claim_ids
+from claimset.novelty import CLOSE_MATCH, cited_claim_ids, stem
 from claimset_registry.names import parse_name
 from claimset_registry.registry import Registry
 from claimset_registry.services.versions import version_named
 from claimset_registry.storage.tables import claims, papers, versions
-from claimset_registry.storage.text_index import Clause
 
 _CANDIDATES = 50
 # Ranking takes time for each claim that holds a word. Words are searched for singly up to this many claims.
@@ -41,25 +40,34 @@ def link_to(connection: Connection, target: str, *, retracted: bool = False) -> 
 
 
 def candidates(registry: Registry, connection: Connection, words: list[str]) -> list[dict[str, str]]:
-    """The current claims that share most with these words."""
-    found = registry.text_index.matching("claims", _telling(registry, connection, words))
-    best = select(found.c.id).order_by(found.c.rank.desc()).limit(_CANDIDATES)
-    return statements(connection, claims.c.id.in_(best))
+    """The current claims that share most with these words, for their length.
+
+    The order is that of cosine similarity. The index's own rank is not used: it would double the time, since it
+    counts every claim that holds any of the words.
+    """
+    groups = _telling(registry, connection, list({stem(word): word for word in words}.values()))
+    holders = (
+        registry.text_index.holding("claims", group).add_columns(literal(len(group)).label("words")) for group in groups
+    )
+    met = union_all(*holders).subquery()
+    shared = select(met.c.id, func.sum(met.c.words).label("words")).group_by(met.c.id).subquery()
+    closeness = shared.c.words * shared.c.words / func.length(claims.c.statement)
+    best = select(claims.c.id).join(shared, shared.c.id == claims.c.id).order_by(closeness.desc(), claims.c.id)
+    return statements(connection, claims.c.id.in_(connection.scalars(best.limit(_CANDIDATES)).all()))
 
 
-def _telling(registry: Registry, connection: Connection, words: list[str]) -> list[Clause]:
+def _telling(registry: Registry, connection: Connection, words: list[str]) -> list[list[str]]:
     """The rare words singly, and the common ones in groups that few claims hold whole.
 
-    A close match of the same length or more lacks only so many of the words. With one clause more than that, and no
-    word in two of them, it must meet one.
+    A close match of the same length or more lacks only so many of the stems. With one group more than that, and no
+    stem in two of them, it must hold one.
     """
     counts = dict(zip(words, registry.text_index.frequencies(connection, "claims", words, _CLAIMS_RANKED), strict=True))
     rarest = sorted(counts, key=counts.__getitem__)
     affordable = sum(total < _CLAIMS_RANKED for total in accumulate(counts[word] for word in rarest))
     rare, common = rarest[:affordable], rarest[affordable:]
     groups = len(rarest) - math.ceil(CLOSE_MATCH * len(rarest)) + 1 - len(rare)
-    clauses = [[word] for word in rare] + [common[start::groups] for start in range(groups)]
-    return [Clause([(word,) for word in clause]) for clause in clauses]
+    return [[word] for word in rare] + [common[start::groups] for start in range(groups)]
 
 
 def statements(connection: Connection, condition: ColumnElement[bool]) -> list[dict[str, str]]:

@@ -118,6 +118,10 @@ class PostgresTextIndex:
         asked = {"table": name, "words": list(map(_words, words)), "most": most}
         return list(connection.scalars(text(_FREQUENCIES.format(table=name)), asked))
 
+    def holding(self, kind: Kind, words: Sequence[str]) -> Select[Any]:
+        index, query = _table(kind), func.plainto_tsquery(_STEMS, _words(" ".join(words)))
+        return select(index.c.id).where(index.c.body.bool_op("@@")(query))
+
     def matching(self, kind: Kind, clauses: Sequence[Clause]) -> Subquery:
         index, query = _table(kind), _joined("||", [_query(clause) for clause in clauses])
         # ts_rank takes an excluded word for one that is lacking, and would rank every match at almost 0.

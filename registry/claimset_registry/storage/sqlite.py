@@ -110,6 +110,10 @@ class SqliteTextIndex:
         query = f"SELECT count(*) FROM (SELECT 1 FROM {kind}_text WHERE body MATCH ? LIMIT ?)"
         return [connection.exec_driver_sql(query, (_quoted((word,)), most)).scalar_one() for word in words]
 
+    def holding(self, kind: Kind, words: Sequence[str]) -> Select[Any]:
+        index, expression = _table(kind), _expression(Clause([(word,) for word in words]))
+        return select(index.c.rowid.label("id")).where(index.c.body.match(expression))
+
     def matching(self, kind: Kind, clauses: Sequence[Clause]) -> Subquery:
         index = _table(kind)
         rank = -literal_column(f"bm25({index.name})", Float)

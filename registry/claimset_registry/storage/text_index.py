@@ -31,5 +31,8 @@ class TextIndex(Protocol):
     def frequencies(self, connection: Connection, kind: Kind, words: Sequence[str], most: int) -> list[int]:
         """About how many texts hold each word, counted no further than `most`."""
 
+    def holding(self, kind: Kind, words: Sequence[str]) -> Select[Any]:
+        """The `id` of each text that holds all the words."""
+
     def matching(self, kind: Kind, clauses: Sequence[Clause]) -> Subquery:
         """The `id` and `rank` of each text that matches any clause. A higher rank is a better match."""
