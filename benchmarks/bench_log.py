@@ -17,6 +17,7 @@ from claimset_registry.log.entries import publication_entry
 from claimset_registry.names import paper_key
 from claimset_registry.registry import Registry
 from claimset_registry.services.contents import file_bytes
+from claimset_registry.services.log_key import signing_key
 from claimset_registry.services.published_file import Place, published_data
 from claimset_registry.services.transparency import consistency_proof, inclusion_proof
 from claimset_registry.settings import load_settings
@@ -52,7 +53,7 @@ def _proving(prove: Prover, registry: Registry, size: int) -> Job:
 
 
 def _memory() -> Iterator[Result]:
-    sizes = f"{MANY_PAPERS} papers / {FEW_PAPERS}"
+    sizes = f"{MANY_PAPERS:,} papers / {FEW_PAPERS:,}"
     with TemporaryDirectory() as folder, _mirror_of(FEW_PAPERS) as small, _mirror_of(MANY_PAPERS) as large:
         few, many = Path(folder, "few"), Path(folder, "many")
         jobs = _exporting(large, many), _exporting(small, few)
@@ -106,6 +107,7 @@ def _mirror_of(size: int) -> Iterator[Registry]:
             folder.mkdir(parents=True)
             (folder / layout.CLAIMSET).write_bytes(file_bytes(data))
             (folder / layout.VALIDATION).write_bytes(file_bytes({"submission": {"errors": [], "warnings": []}}))
+        signing_key(registry)  # made after the first entry, it would be announced as a lost key
         import_folder(registry, Path(source))
         yield registry
 
