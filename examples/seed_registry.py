@@ -5,10 +5,12 @@ from pathlib import Path
 
 from claimset_registry.registry import Registry
 from claimset_registry.services import people, publishing, search, submitting
+from claimset_registry.services.log_key import signing_key
 from claimset_registry.settings import load_settings
 
 
 def seed(registry: Registry) -> None:
+    signing_key(registry)  # a log with entries and no key looks like one whose key is lost
     for file in sorted(Path(__file__).parent.glob("*.claimset.json")):
         receipt = submitting.submit(registry, file.read_bytes(), "examples", new_paper=True)
         token = people.add_token(registry, receipt["guarantors"][0]["orcid"], f"published {file.name}")

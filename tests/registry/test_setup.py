@@ -161,6 +161,7 @@ def test_the_seeded_examples_are_served_under_the_operators_settings(tmp_path):
     for _ in range(2):
         subprocess.run([sys.executable, ROOT / "examples" / "seed_registry.py", tmp_path / "data"], check=True)
     with running(tmp_path) as server:
+        assert "had no key" not in server.log
         cards = server.found("", "papers")
         assert len(cards) == len(list((ROOT / "examples").glob("*.claimset.json")))
         page = server.get(cards[0]["url"]).text
