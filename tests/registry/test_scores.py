@@ -69,14 +69,22 @@ def test_two_forms_of_a_word_count_once_in_the_search_for_close_matches(server, 
     assert [hit["statement"] for hit in found] == ["Reeds feed newts, voles and eels."]
 
 
-def test_claims_that_share_more_for_their_length_are_compared_first(server, monkeypatch):
-    longer = "Coral hides wrasse wherever divers looked along exposed northern coasts during calm autumn weather."
-    server.publish(paper(C3=longer, C4="Coral rots."))
-    server.publish(paper(C3="Coral hides wrasse near rocks."))
+FORMULA = " + ".join(rf"\frac{{\alpha_{letter}}}{{\lambda}}" for letter in "abcdefgh")
+
+
+@pytest.mark.parametrize(
+    "closest",
+    ["Coral hides wrasse near rocks.", "Storms, in winter.", f"Coral hides wrasse: ${FORMULA}$."],
+    ids=["overlapping", "contained", "with a long formula"],
+)
+def test_the_closest_claim_is_compared_first(server, monkeypatch, closest):
+    server.publish(paper(C3="Coral hides eels, wrasse, rays, tuna, cod and elk.", C4="Coral rots."))
+    server.publish(paper(C3=closest, C4=f"${FORMULA}$"))
     monkeypatch.setattr(prior_work, "_CANDIDATES", 1)
+    words = ["coral", "hides", "wrasse", "storms", "winter", "divers"]
     with server.opened() as registry, registry.database.reading() as connection:
-        found = prior_work.candidates(registry, connection, ["coral", "hides", "wrasse", "storms", "winter"])
-    assert [hit["statement"] for hit in found] == ["Coral hides wrasse near rocks."]
+        found = prior_work.candidates(registry, connection, words)
+    assert [hit["statement"] for hit in found] == [closest]
 
 
 def test_a_cited_claim_costs_what_it_lacks_of_100(server):

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from claimset import Claimset
 from claimset.index.ids import found
+from claimset.novelty import stems
 from claimset.paths import Json
 from claimset.subfields import subfield_name
 from claimset_registry.registry import Registry
@@ -82,6 +83,7 @@ def _claim_rows(version: Version, claimset: Claimset, warnings: list[Json]) -> I
             "support": f" {' '.join(dict.fromkeys(entry.kind or '' for entry in claim.support))} ",
             "assumption": claim.is_assumption,
             "warnings": on_claim[claim.id],
+            "stems": len(stems(claim.statement)),
         }
 
 

@@ -4,7 +4,7 @@ import math
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, literal, select, union_all
+from sqlalchemy import ColumnElement, Connection, Float, Subquery, case, cast, func, literal, select, union_all
 
 from claimset import Claimset
 from claimset.novelty import CLOSE_MATCH, cited_claim_ids, stem
@@ -40,20 +40,33 @@ def link_to(connection: Connection, target: str, *, retracted: bool = False) -> 
 
 
 def candidates(registry: Registry, connection: Connection, words: list[str]) -> list[dict[str, str]]:
-    """The current claims that share most with these words, for their length.
+    """The current claims that seem closest to these words, by the measure of the check itself.
 
-    The order is that of cosine similarity. The index's own rank is not used: it would double the time, since it
-    counts every claim that holds any of the words.
+    The index's own rank is not used: it measures something else, and would double the time, since it counts every
+    claim that holds any of the words.
     """
-    groups = _telling(registry, connection, list({stem(word): word for word in words}.values()))
+    distinct = list({stem(word): word for word in words}.values())
+    shared = _shared(registry, _telling(registry, connection, distinct))
+    shorter = _lesser(claims.c.stems, literal(len(distinct)))
+    # The index also holds a claim's name and summary, so it may count more words than the statement has.
+    closeness = cast(_lesser(shared.c.words, shorter), Float) / shorter
+    met = select(claims.c.id).join(shared, shared.c.id == claims.c.id).where(claims.c.stems > 0)
+    best = met.order_by(closeness.desc(), shared.c.words.desc(), claims.c.id).limit(_CANDIDATES)
+    return statements(connection, claims.c.id.in_(connection.scalars(best).all()))
+
+
+def _shared(registry: Registry, groups: list[list[str]]) -> Subquery:
+    """The `id` of each claim that holds a whole group, and the number of `words` in the groups that it holds."""
     holders = (
         registry.text_index.holding("claims", group).add_columns(literal(len(group)).label("words")) for group in groups
     )
     met = union_all(*holders).subquery()
-    shared = select(met.c.id, func.sum(met.c.words).label("words")).group_by(met.c.id).subquery()
-    closeness = shared.c.words * shared.c.words / func.length(claims.c.statement)
-    best = select(claims.c.id).join(shared, shared.c.id == claims.c.id).order_by(closeness.desc(), claims.c.id)
-    return statements(connection, claims.c.id.in_(connection.scalars(best.limit(_CANDIDATES)).all()))
+    return select(met.c.id, func.sum(met.c.words).label("words")).group_by(met.c.id).subquery()
+
+
+def _lesser(first: ColumnElement[int], second: ColumnElement[int]) -> ColumnElement[int]:
+    """SQLite and PostgreSQL have different names for this."""
+    return case((first < second, first), else_=second)
 
 
 def _telling(registry: Registry, connection: Connection, words: list[str]) -> list[list[str]]:

@@ -189,6 +189,8 @@ claims = Table(
     _required("support", Text),
     _required("assumption", Boolean),
     _required("warnings", JSON),
+    # How many the statement has, as the close-match check counts them.
+    _required("stems", Integer),
     UniqueConstraint("version_id", "claim"),
 )
 
