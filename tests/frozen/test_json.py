@@ -7,10 +7,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from claimset_cli.main import main
 from tests.client_support import command
 from tests.lab.conftest import clean_environment, study  # noqa: F401
-from tests.lab.studying import ESTIMATE, TEST, reporting
+from tests.lab.keeping_books import finished
+from tests.lab.studying import ESTIMATE, TEST, Study, reporting, repository
 from tests.registry.history import make_history
 from tests.registry.running import paper, running
 from tests.support import CAREFUL, CARELESS, careful, write_json
@@ -26,6 +29,9 @@ ON_FILES = [
     "diff careful.json careless.json",
     "review careless.json",
     "explain 19",
+    "explain",
+    "render careful.json --claim C3 --bundle",
+    "validate faulty.json --format sarif",
     "subfields statistics",
     "plugins",
     "rubric list",
@@ -43,6 +49,22 @@ ON_A_STUDY = [
     "workflow status",
     "diagnose",
     "studies",
+    "lab guard --print-config",
+    "lab publish --by AC1",
+    "lab init --lab elsewhere --title Another",
+]
+# The other commands that write to a record print what `lab note` does.
+ON_A_FINISHED_STUDY = [
+    "lab export --check claimset/s/s.claimset.json",
+    "workflow start study --by AC1",
+    "workflow resume --by AC1",
+    "workflow approve sign-off --by AC2",
+    "lab signoff",
+    "lab promote --by AC1 --min-score 0 -- git --version",
+    "workflow relock --by AC1 --rubric 0.4 --reason Older",
+    "tag claimset/s/s.claimset.json",
+    "setup --study t --title Another",
+    "setup --ci",
 ]
 
 
@@ -57,9 +79,12 @@ def fields(value, place="$"):
 
 
 def printed(*arguments, **environment):
-    output = command(*arguments, "--json", **environment).stdout
-    first, end = json.JSONDecoder().raw_decode(output)
-    return [first, *map(json.loads, output[end:].split("\n")[1:-1])]
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    flag = [] if {"--format", "--bundle"} & set(arguments) else ["--json"]
+    result = command(*arguments[:end], *flag, *arguments[end:], **environment)
+    assert result.stdout, result.stderr
+    first, length = json.JSONDecoder().raw_decode(result.stdout)
+    return [first, *map(json.loads, result.stdout[length:].split("\n")[1:-1])]
 
 
 def shape(values):
@@ -82,6 +107,35 @@ def test_commands_on_a_study(study, snapshot):  # noqa: F811
     study.do(TEST, ESTIMATE, f"run --plan PL1 -- {result}", f"run --plan PL2 -- {result}")
     for line in ON_A_STUDY:
         assert shape(printed(*shlex.split(line))) == snapshot(name=line)
+
+
+def test_commands_on_a_finished_study(snapshot):
+    repository()
+    finished(Study().begun())
+    for line in ON_A_FINISHED_STUDY:
+        assert shape(printed(*shlex.split(line))) == snapshot(name=line)
+
+
+def test_the_guards_answer(snapshot):
+    call = {"tool_name": "Bash", "tool_input": {"command": "ls"}}
+    answer = CliRunner().invoke(main, ["lab", "guard", "--json"], input=json.dumps(call))
+    assert shape([json.loads(answer.stdout)]) == snapshot
+
+
+def test_commands_on_a_registry(tmp_path, snapshot):
+    with running(tmp_path) as server:
+        environment = {"CLAIMSET_PORTAL": server.url, "CLAIMSET_TOKEN": server.token()}
+        write_json(Path("moss.json"), paper("Moss", C3="Salt shrinks moss."))
+        outputs = {"submit": printed("submit", "moss.json", **environment)}
+        for name in ("status", "confirm"):
+            outputs[name] = printed(name, outputs["submit"][0]["id"], **environment)
+        key = outputs["confirm"][0]["published"].partition("@")[0]
+        for line in ("search moss", "search --papers moss", "correct KEY"):
+            outputs[line] = printed(*line.replace("KEY", key).split(), **environment)
+        server.withdraw(key, "remove:copyright", who="other", token="", contact="a@example.org", grounds="Mine")
+        outputs["registry requests"] = printed("registry", "requests", "--data", server.data)
+    for name, output in outputs.items():
+        assert shape(output) == snapshot(name=name)
 
 
 def test_a_registrys_replies(tmp_path, snapshot):
