@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 
 from claimset.global_ids import GlobalId, parse_global_id
 from claimset.loaded import Claimset
@@ -43,8 +42,9 @@ def content_words(statement: str) -> list[str]:
     return [word for word in dict.fromkeys(_WORD.findall(text.lower())) if word not in STOP_WORDS]
 
 
-@lru_cache(maxsize=2**14)
 def stem(word: str) -> str:
+    if not word.endswith(_ENDINGS):  # most words, and one call is quicker than the loop
+        return word
     for ending in _ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM:
             return word.removesuffix(ending)
