@@ -1,11 +1,13 @@
 """Proofs in a large log against a small one, and the memory of export and import as a registry grows."""
 
+import gc
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from benchmarks.measure import ROOT, SCALE, Job, Result, memory_ratio, time_ratio
 from claimset import load
@@ -28,7 +30,9 @@ FEW_PAPERS, MANY_PAPERS, MEMORY_TARGET = 50 * SCALE, 500 * SCALE, 1.5
 _PROOFS = 200
 # The lower of two peaks, since Python now and then rebuilds its table of interned strings, whatever the job's size.
 _ROUNDS = 2
+_PAPERS_BETWEEN_COLLECTIONS = 50
 
+Item = TypeVar("Item")
 Prover = Callable[[Registry, int, int], object]
 
 
@@ -64,7 +68,15 @@ def _memory() -> Iterator[Result]:
 
 def _exporting(registry: Registry, folder: Path) -> Job:
     rounds = count()
-    return lambda: export(registry, folder / str(next(rounds)))
+    return lambda: export(registry, folder / str(next(rounds)), _collecting)
+
+
+def _collecting(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+    """Python keeps some thousands of freed tuples until a full collection, and they would count as the export's."""
+    for number, paper in enumerate(items):
+        if number % _PAPERS_BETWEEN_COLLECTIONS == 0:
+            gc.collect()
+        yield paper
 
 
 @contextmanager
